@@ -16,7 +16,7 @@ from tools.train.batches import POOL, Pool
 from tools.train.model import UNet
 from tools.train.photographs import Photographs
 
-STEPS = 26_000
+STEPS = 36_000
 RATE, DECAY = 0.003, 0.1  # the greatest learning rate, and the weight decay
 WARM_UP = 100  # steps
 COOLING = 0.5  # over this last share of the steps, the learning rate falls to 0

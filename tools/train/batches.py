@@ -4,31 +4,31 @@ import numpy as np
 from numpy.random import Generator
 
 from edgelib.filters.bands import input_bands
-from tools.train import lettering, scenes
+from tools.train import lettering, scenes, specimens
 from tools.train.photographs import Photographs
 from tools.train.spoiling import framed, recoloured, spoilt
 
 POOL = 600  # examples held at once
 RENEWAL = 3  # steps for each new example
-LATE = 4_800  # from this example on, there are more of the kinds that are learnt slowly
-# Each kind's share of the early examples and of the late, and the most blur and noise it can bear.
+# Each kind's share of the examples, and the most blur and noise that it can bear.
 KINDS = {
-    "photograph": (0.645, 0.58, 2.6, 0.12),
-    "face": (0.065, 0.065, 1.5, 0.07),
-    "portrait": (0.03, 0.03, 1.0, 0.06),
-    "shapes": (0.06, 0.055, 0.0, 0.2),
-    "pattern": (0.035, 0.085, 0.0, 0.1),
-    "cells": (0.065, 0.065, 0.0, 0.02),
-    "page": (0.055, 0.055, 0.5, 0.08),
-    "scan": (0.025, 0.025, 0.0, 0.03),
-    "blank": (0.02, 0.02, 0.0, 0.5),
-    "step": (0.0, 0.02, 0.0, 0.1),
+    "photograph": (0.58, 3.0, 0.12),
+    "face": (0.06, 1.5, 0.07),
+    "portrait": (0.025, 1.0, 0.06),
+    "shapes": (0.05, 0.0, 0.2),
+    "pattern": (0.06, 0.0, 0.1),
+    "cells": (0.1, 0.0, 0.02),
+    "page": (0.05, 0.5, 0.08),
+    "scan": (0.04, 0.0, 0.02),
+    "blank": (0.02, 0.0, 0.5),
+    "step": (0.015, 0.0, 0.1),
 }
 
 
 def draw(kind: str, photographs: Photographs, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """A new spoilt picture of this kind, and its two maps as (2, H, W)."""
     makers = {"photograph": photographs.whole, "face": photographs.face, "page": lettering.page}
+    makers |= {"cells": specimens.cells, "scan": specimens.scan}
     example = (makers.get(kind) or getattr(scenes, kind))(rng)
     if kind in ("photograph", "face"):
         example = recoloured(example, rng)
@@ -56,7 +56,7 @@ class Pool:
         """The example with this number, which is made when it is first wanted."""
         if number not in self.ready:
             rng = np.random.default_rng([self.seed, 0, number])
-            kind = rng.choice(list(KINDS), p=[row[number >= LATE] for row in KINDS.values()])
+            kind = rng.choice(list(KINDS), p=[row[0] for row in KINDS.values()])
             levels, maps = draw(kind, self.photographs, rng)
             picture = (levels - levels.min()) / np.float32(max(np.ptp(levels), 1))
             self.ready[number] = np.stack([*input_bands(picture), *maps], -1, dtype=np.float16)

@@ -36,12 +36,12 @@ LETTERS += list(string.digits + ".,.,-()" + 30 * " ")
 def page(rng: Generator) -> Example:
     """Print from 10 to 80 pixels tall, or the strokes of a pen, on unevenly lit paper."""
     size = between(rng, 10, 24) if rng.random() < 0.6 else between(rng, 20, 80)
-    ink = _print(rng, size) if rng.random() < 0.75 else _strokes(rng)
+    ink = _print(rng, size) if rng.random() < 0.68 else _strokes(rng)
     paper = colour(rng, rng.uniform(0.6, 0.95), 0.03)
     pen = colour(rng, rng.uniform(0, 0.4), 0.05)
     if rng.random() < 0.15:
         paper, pen = pen, paper
-    pen += (paper - pen) * rng.uniform(0, 0.5) * (rng.random() < 0.4)  # faded
+    pen += (paper - pen) * rng.uniform(0, 0.7) * (rng.random() < 0.45)  # faded
     cover, outlines = _seen(ink, rng.uniform(0.2, 0.7 + size / 40))
     picture = paper + cover * (pen - paper) * (1 - rng.uniform(0, 0.12) * clouds(rng, 9) ** 2 / 2)
     if rng.random() < 0.75:

@@ -8,6 +8,7 @@ from torch.nn import functional
 # The channels before and after each layer. Each level of the way down has half the last one's size.
 DOWN = ((16, 32, 32), (32, 48, 48), (48, 64, 64, 64), (64, 96, 96, 96, 64))
 UP = ((64, 48), (48, 32), (32, 32))
+DROPOUT = 0.1  # the share of channels that are silenced at random in training
 
 
 class Layer(nn.Module):
@@ -46,6 +47,8 @@ class UNet(nn.Module):
         skips: list[Tensor] = []
         for level in self.down:
             x = level(functional.avg_pool2d(x, 2) if skips else x)
+            if len(skips) >= 2:  # the coarse levels could learn 200 photographs by heart
+                x = functional.dropout2d(x, DROPOUT, self.training)
             skips.append(x)
         for layer, skip in zip(self.up, skips[-2::-1], strict=True):
             x = layer(functional.interpolate(x, scale_factor=2) + skip)
@@ -63,7 +66,7 @@ class UNet(nn.Module):
             )
             floor = nn.Identity() if name == "last" else nn.ReLU(inplace=True)
             network.set_submodule(name.replace("_", "."), nn.Sequential(layer, floor))
-        return network.to(memory_format=torch.channels_last)
+        return network.to(memory_format=torch.channels_last).eval()
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What the weights file holds: float16 filters (3, 3, before, after), and biases."""

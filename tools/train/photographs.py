@@ -38,10 +38,10 @@ class Photographs:
     def whole(self, rng: Generator) -> Example:
         """A photograph, often at another size and sometimes turned."""
         example = self.examples[rng.integers(len(self.examples))]
-        if rng.random() < 0.2:
+        if rng.random() < 0.08:
             return example
-        size, zoom = np.array(example.outlines.shape[::-1]), between(rng, 0.65, 1.5)
-        turn = rng.uniform(-45, 45) * (rng.random() < 0.5)
+        size, zoom = np.array(example.outlines.shape[::-1]), between(rng, 0.6, 1.6)
+        turn = rng.uniform(-45, 45) * (rng.random() < 0.65)
         new_size = np.maximum(size * min(zoom, 1), SIDE).astype(int)
         centre = size / 2 + rng.uniform(-0.5, 0.5, 2) * (size - new_size / zoom).clip(0)
         return _view(example, centre, zoom, turn, new_size, rng)
@@ -72,7 +72,7 @@ def _view(
 ) -> Example:
     """The example about `centre`, zoomed, turned and a little squeezed. Its border is a mirror."""
     matrix = cv2.getRotationMatrix2D((0, 0), turn, zoom)
-    matrix[0] *= between(rng, 0.87, 1.15)
+    matrix[0] *= between(rng, 0.8, 1.25)
     matrix[:, 2] = size / 2 - matrix[:, :2] @ centre
     views = (
         cv2.warpAffine(

@@ -1,4 +1,4 @@
-"""Drawn examples of what BSDS500 lacks: shapes, patterns, cells, scans, faces and blanks."""
+"""Drawn examples of what BSDS500 lacks: shapes, patterns, faces and blanks."""
 
 import cv2
 import numpy as np
@@ -96,67 +96,6 @@ def pattern(rng: Generator) -> Example:
     )
     canvas.picture *= 1 + rng.uniform(0, 0.5) * (rng.random() < 0.25) * ramp(rng)
     return canvas.finish(rng.uniform(0, 0.5 + side / 20) * (rng.random() < 0.5), 0.7)
-
-
-def cells(rng: Generator) -> Example:
-    """Mottled cells that may touch, and differ up to twentyfold in brightness."""
-    radius, spread = between(rng, 4, 30), between(rng, 1.5, 20)
-    mottle = rng.uniform(0, 0.2) * clouds(rng, between(rng, 1.5, 2 + radius / 3))
-    mottle += rng.uniform(0, 0.15) * clouds(rng, radius)
-    spots = rng.choice([-0.5, 0, 0.8]) * (clouds(rng, 2 + radius / 5) - 1.3).clip(0, 1)
-    canvas, placed = Canvas(0), np.empty((0, 3))
-    packing, rough = rng.uniform(0.75, 1.15), rng.uniform(0, 0.18)
-    for _ in range(int(between(rng, 0.04, 0.9) * (SIDE / radius) ** 2 / 2) + 2):
-        centre, size = rng.uniform(0, SIDE, 2), radius * between(rng, 0.7, 1.3)
-        if (np.hypot(*(placed[:, :2] - centre).T) > packing * (placed[:, 2] + size)).all():
-            placed = np.vstack([placed, [*centre, size]])
-            corners = blob(rng, centre, size, rng.uniform(0.6, 1), rough)
-            inside = between(rng, 0.8 / spread, 0.8) * np.exp(mottle + spots)
-            canvas.paint(corners, inside * rng.uniform(0.6, 1))
-            canvas.paint(centre + 0.85 * (corners - centre), inside, outlined=False)
-    glow = rng.uniform(0, 0.25) * blurred(canvas.picture, between(rng, 3, 10))
-    haze = rng.uniform(0, 0.25 / spread) * clouds(rng, between(rng, 40, 150))
-    canvas.picture = 0.8 * (canvas.picture + glow) + haze + 0.06
-    if rng.random() < 0.2:  # the tissue between them takes up some stain
-        fibres = clouds(rng, between(rng, 2, 6)) + clouds(rng, between(rng, 6, 25))
-        canvas.picture += (0.15 + rng.uniform(0.01, 0.05) * fibres) * colour(rng, 0.6) / spread**0.5
-    example = canvas.finish(rng.uniform(0.5, 1 + radius / 12))
-    photons = blurred(rng.standard_normal((SIDE, SIDE), np.float32), rng.uniform(0, 0.8))[..., None]
-    light = example.picture + between(rng, 0.005, 0.07) * np.sqrt(example.picture) * photons
-    stain = rng.permutation([1, *rng.random(2) ** 2]) if rng.random() < 0.4 else np.ones(3)
-    light = (light * stain).astype(np.float32)
-    return example._replace(picture=(0.9 - light if rng.random() < 0.25 else light).clip(0, 1))
-
-
-def scan(rng: Generator) -> Example:
-    """A slice through a body: organs of low contrast, air, and bones with a hard shell."""
-    tissue, size = rng.uniform(0.2, 0.55), between(rng, 75, 200)
-    grain = between(rng, 0.003, 0.025) * clouds(rng, between(rng, 1, 3.5))
-    spongy = rng.uniform(0.01, 0.06) * clouds(rng, between(rng, 2, 5))
-    canvas, body = Canvas(0.03), blob(rng, (0, 0), size, rng.uniform(0.7, 1), 0.06)
-    canvas.paint(MIDDLE + body, tissue - 0.06)
-    skull = rng.random() < 0.5
-    if skull:
-        canvas.paint(MIDDLE + 0.94 * body, rng.uniform(0.75, 1.1) + spongy)
-    canvas.paint(MIDDLE + rng.uniform(0.8, 0.9) * body, tissue)
-
-    def part(least: float, most: float) -> tuple[np.ndarray, np.ndarray]:
-        corners = blob(rng, (0, 0), between(rng, least, most), rng.uniform(0.3, 1), 0.35)
-        return MIDDLE + rng.uniform(-1, 1, 2) * min(0.5 * size, 100), corners
-
-    for _ in range(rng.integers(1, 6)):
-        centre, corners = part(8, 45)
-        step = rng.choice([-1, 1]) * rng.uniform(0.05, 0.12)
-        canvas.paint(centre + corners, 0.05 if rng.random() < 0.2 else tissue + step)
-    for _ in range(rng.integers(1, 7)):
-        centre, corners = part(5, 40)
-        shell = tissue + rng.uniform(0.15, 0.5)
-        canvas.paint(centre + corners, shell + spongy + 0.04 * clouds(rng, 20))
-        marrow = shell - rng.uniform(0, 0.55) * (shell - tissue) + spongy
-        canvas.paint(centre + rng.uniform(0.6, 0.85) * corners, marrow, outlined=False)
-    canvas.picture += rng.uniform(0, 0.015) * clouds(rng, between(rng, 6, 25))
-    example = canvas.finish(rng.uniform(0.5, 1.8))
-    return example._replace(picture=(example.picture + grain).clip(0, 1))
 
 
 def portrait(rng: Generator) -> Example:

@@ -11,7 +11,7 @@ from tools.train.examples import Example, blurred
 
 def recoloured(example: Example, rng: Generator) -> Example:
     """The example with another gamma, saturation and hue, and sometimes dim or pale."""
-    turn = rng.uniform(0, 2 * np.pi) if rng.random() < 0.25 else rng.normal(0, 0.15)
+    turn = rng.uniform(0, 2 * np.pi) if rng.random() < 0.35 else rng.normal(0, 0.2)
     cos, sin = between(rng, 0.5, 1.5) * np.array([np.cos(turn), np.sin(turn)])
     change = np.linalg.inv(OPPONENT) @ [[1, 0, 0], [0, cos, -sin], [0, sin, cos]] @ OPPONENT
     picture = cv2.transform(example.picture, change).clip(1e-4, 1) ** between(rng, 0.65, 1.5)
@@ -40,7 +40,7 @@ def spoilt(picture: np.ndarray, rng: Generator, blur: float, noise: float) -> np
     """
     if rng.random() < 0.22:
         picture = picture @ OPPONENT[0]
-    if rng.random() < 0.14:
+    if rng.random() < 0.22:
         picture = blurred(picture, rng.uniform(0.25, 1) * blur)
     if rng.random() < 0.27:
         shape = picture.shape[:2] + (1,) * (picture.ndim - 2)
