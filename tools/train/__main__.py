@@ -14,9 +14,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from tools.train.batches import POOL, Pool
 from tools.train.model import UNet
+from tools.train.muon import Muon
 from tools.train.photographs import Photographs
 
-STEPS = 36_000
+STEPS = 26_000
 RATE, DECAY = 0.003, 0.1  # the greatest learning rate, and the weight decay
 WARM_UP = 100  # steps
 COOLING = 0.5  # over this last share of the steps, the learning rate falls to 0
@@ -25,14 +26,19 @@ FINE = 0.15  # the weight of the map of fine edges in the loss
 REPORT = 500  # steps between checkpoints
 
 
-def train(pool: Pool, steps: int, output: Path, checkpoint: Path | None, fast: bool) -> None:
+def planes(batch: torch.Tensor) -> list[torch.Tensor]:
+    """A batch's bands and its two maps, each as (crops, channels, H / 2, W / 2)."""
+    return [part.flatten(3).float().permute(0, 3, 1, 2) for part in batch.split([4, 2], dim=-1)]
+
+
+def train(network: UNet, pool: Pool, args: argparse.Namespace) -> None:
     """Fit the two maps by cross-entropy, with Muon for the filters and AdamW for the rest."""
-    network = UNet()
+    steps, checkpoint = args.steps, args.checkpoint
     matrices = [weights for weights in network.parameters() if weights.ndim == 2]
     others = [weights for weights in network.parameters() if weights.ndim != 2]
     optimisers = [
-        torch.optim.Muon(matrices, RATE, DECAY, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, RATE, weight_decay=0, fused=True),
+        Muon(matrices, args.rate, DECAY),
+        torch.optim.AdamW(others, args.rate, weight_decay=0, fused=True),
     ]
     parts, done = [network, *optimisers], 0
     if checkpoint and checkpoint.exists():
@@ -41,26 +47,26 @@ def train(pool: Pool, steps: int, output: Path, checkpoint: Path | None, fast: b
             part.load_state_dict(state)
 
     def loss_of(batch: torch.Tensor) -> torch.Tensor:
-        bands, maps = (part.flatten(3).float() for part in batch.split([4, 2], dim=-1))
-        with torch.autocast("cpu", enabled=fast):
-            log_odds = network(bands.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        weights = torch.tensor(4 * [2, 2 * FINE])
+        bands, maps = planes(batch)
+        with torch.autocast("cpu", enabled=args.bfloat16):
+            log_odds = network(bands)
+        weights = torch.tensor(4 * [2, 2 * FINE]).view(-1, 1, 1)
         return cross_entropy(log_odds.float(), maps, weights)
 
-    measure, total = torch.compile(loss_of, dynamic=False, disable=not fast), 0.0
+    measure, total = torch.compile(loss_of, dynamic=False, disable=not args.compile), 0.0
     for step in range(done + 1, steps + 1):
         network.train(step < SETTLED * steps)
         crops = pool.batch(step, 8, 160) if network.training else pool.batch(step, 5, 224)
         loss = measure(torch.from_numpy(crops))
         loss.backward()
-        rate = RATE * min(step / WARM_UP, 1, (1 - step / (steps + 1)) / COOLING)
+        rate = args.rate * min(step / WARM_UP, 1, (1 - step / (steps + 1)) / COOLING)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
             optimiser.zero_grad()
         total += loss.item()
         if step % REPORT == 0 or step == steps:
-            np.savez_compressed(output, allow_pickle=False, **network.arrays())
+            np.savez_compressed(args.output, allow_pickle=False, **network.arrays())
             if checkpoint:
                 torch.save([step, *(part.state_dict() for part in parts)], checkpoint)
             mean, total = total / ((step - 1) % REPORT + 1), 0.0
@@ -75,15 +81,20 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--hold-out", type=int, metavar="N", help="leave out every Nth photograph")
-    parser.add_argument(
-        "--fast", action="store_true", help="needs a C++ compiler, and a processor with bfloat16"
-    )
+    parser.add_argument("--start", type=Path, help="a .npz file of weights to train further")
+    parser.add_argument("--rate", type=float, default=RATE, help="the greatest learning rate")
+    parser.add_argument("--compile", action="store_true", help="faster; needs a C++ compiler")
+    parser.add_argument("--bfloat16", action="store_true", help="faster, if the processor has it")
     args = parser.parse_args()
     torch.manual_seed(args.seed)
     cv2.setNumThreads(1)
     photographs = Photographs(args.folder, args.hold_out)
     pool = Pool(photographs, args.seed, min(POOL, 8 * args.steps))
-    train(pool, args.steps, args.output, args.checkpoint, args.fast)
+    network = UNet()
+    if args.start:
+        typical = planes(torch.from_numpy(pool.batch(0, 64, 160)))[0]
+        network.start_from(dict(np.load(args.start)), typical)
+    train(network, pool, args)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The network in PyTorch. `edgelib.filters.unet` runs the same layers without it."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -31,6 +33,15 @@ class Layer(nn.Module):
         norm = self.norm.state_dict()
         gain = norm["weight"] / (norm["running_var"] + self.norm.eps).sqrt()
         return self.filters() * gain.view(-1, 1, 1, 1), norm["bias"] - gain * norm["running_mean"]
+
+    def unfold(self, filters: Tensor, biases: Tensor, x: Tensor) -> None:
+        """Undo `folded`, with a normalisation that suits the typical input `x`."""
+        gain = filters.flatten(1).norm(dim=1) + 1e-9
+        self.filters().copy_(filters / gain.view(-1, 1, 1, 1))
+        variance, mean = torch.var_mean(functional.conv2d(x, self.filters(), padding=1), (0, 2, 3))
+        state = {"running_mean": mean, "running_var": variance, "bias": biases + gain * mean}
+        state["weight"] = gain * (variance + self.norm.eps).sqrt()
+        self.norm.load_state_dict(state, strict=False)
 
 
 class UNet(nn.Module):
@@ -67,6 +78,21 @@ class UNet(nn.Module):
             floor = nn.Identity() if name == "last" else nn.ReLU(inplace=True)
             network.set_submodule(name.replace("_", "."), nn.Sequential(layer, floor))
         return network.to(memory_format=torch.channels_last).eval()
+
+    @torch.no_grad()
+    def start_from(self, arrays: dict[str, np.ndarray], x: Tensor) -> None:
+        """Take the weights of a file, to train them further on inputs such as `x`."""
+        given = dict(self.from_arrays(arrays).named_modules())
+        self.last.load_state_dict(given["last.0"].state_dict())
+        names = {layer: name for name, layer in self.named_modules() if isinstance(layer, Layer)}
+
+        def unfold(layer: Any, inputs: tuple[Tensor]) -> None:
+            layer.unfold(*given[f"{names[layer]}.0"].parameters(), *inputs)
+
+        hooks = [layer.register_forward_pre_hook(unfold) for layer in names]
+        self.eval()(x)
+        for hook in hooks:
+            hook.remove()
 
     def arrays(self) -> dict[str, np.ndarray]:
         """What the weights file holds: float16 filters (3, 3, before, after), and biases."""
