@@ -25,13 +25,13 @@ TIFF = rb"II[*+]\0|MM\0[*+]"
 JPEG = rb"\xff\xd8\xff"
 HEIC = rb"....ftyp(hei[cx]|hev[cx]|mif1.{4,16}heic)"
 DEEP_PNG = rb"\x89PNG.{20}\x10"
+DEEP_AVIF = {10: rb"....ftyp.*av1C\x81.[\x40-\x5f]", 12: rb"....ftyp.*av1C\x81.[\x60-\x7f]"}
 DEEP_JPEG = rb"\xff[\xc1-\xc3]\0[\x0b\x11][\x09-\x10]"  # a frame's header, further in
 NOT_READ = {
     rb"II\*\0....CR|IIR[OS]|MMOR|IIU\0|FUJIFILM|....ftypcrx ": RAW,
     rb"SIMPLE  =": "FITS is not read. Read it with astropy.io.fits.getdata, and pass the array",
     rb".{128}DICM": "DICOM is not read. Read it with pydicom, and pass the array",
     rb"\xff\x0a|....JXL ": f"JPEG XL is not read. {CONVERT}",
-    rb"....ftyp.*av1C\x81.[\x60-\x7f\xe0-\xff]": f"AVIF of 12 bits is not read. {CONVERT}",
     rb"%PDF|<svg|<[?!].*<svg": f"it is a PDF or an SVG, which has no pixels of its own. {CONVERT}",
     rb"P[36]((\s|#[^\n]*\n)+\d+){2}(\s|#[^\n]*\n)+(25[6-9]|2[6-9]\d|[3-9]\d\d|\d{4})": (
         f"colour PPM of more than 8 bits is not read. {CONVERT}"
@@ -70,7 +70,9 @@ def decode(file: BinaryIO, page: int = 0, max_side: int | None = None) -> Stored
     shrink = check_size(image.height, image.width, max_side)
     # A JPEG can be decoded at a half, a quarter or an eighth of its size.
     image.draft(None, (math.ceil(image.width * shrink), math.ceil(image.height * shrink)))
-    stored = _deep_png(file, image) if begins(DEEP_PNG) else from_mode(image)
+    bits = 16 if begins(DEEP_PNG) else image.info.get("bit_depth", 8)
+    bits = next((depth for depth, pattern in DEEP_AVIF.items() if begins(pattern)), bits)
+    stored = _deep(file, image, bits) if bits > 8 else from_mode(image)
     stored.pages = pages
     return stored
 
@@ -118,16 +120,22 @@ def _open_jpeg(file: BinaryIO) -> Image.Image:
             Image.MAX_IMAGE_PIXELS = usual
 
 
-def _deep_png(file: BinaryIO, image: Image.Image) -> Stored:
-    """A PNG of 16 bits a band, of which Pillow would keep only the first 8."""
-    from imagecodecs import png_decode
-
-    if image.tell():
-        raise Refused("only the first frame of a 16-bit animation is read. Save each as a PNG")
+def _deep(file: BinaryIO, image: Image.Image, bits: int) -> Stored:
+    """A PNG, AVIF or HEIC of more than 8 bits a band, of which Pillow would keep only 8."""
+    if image.format != "HEIF" and image.tell():
+        raise Refused(f"only the first frame of a {bits}-bit animation is read. Save each as a PNG")
     image.load()  # finds any damage, and tags that follow the pixels
     file.seek(0)
-    bands = np.atleast_3d(png_decode(file.read()))
-    stored = Stored(bands, 65535, orientation=exif_orientation(image))
+    if image.format == "HEIF":
+        from pillow_heif import open_heif
+
+        levels = np.asarray(open_heif(file, convert_hdr_to_8bit=False)[image.tell()]) >> 16 - bits
+    else:
+        from imagecodecs import avif_decode, png_decode
+
+        levels = png_decode(file.read()) if image.format == "PNG" else avif_decode(file.read(), 0)
+    bands, white = np.atleast_3d(levels), 2**bits - 1
+    stored = Stored(bands, white, orientation=exif_orientation(image))
     if bands.shape[2] in (2, 4):
-        stored.levels, stored.opacity = bands[..., :-1], bands[..., -1] / np.float32(65535)
+        stored.levels, stored.opacity = bands[..., :-1], bands[..., -1] / np.float32(white)
     return stored

@@ -189,10 +189,23 @@ def test_a_phones_jpeg_with_a_preview_is_one_picture():
     assert_array_equal(read_image(file) > 0.5, CORNER > 0)
 
 
-def test_twelve_bit_avif_is_refused_since_a_dim_one_would_read_as_black():
-    dim = np.dstack(3 * [np.eye(16, dtype=np.uint16) * 7])
-    with pytest.raises(ValueError, match="AVIF of 12 bits"):
-        read_image(io.BytesIO(imagecodecs.avif_encode(dim, bitspersample=12)))
+@pytest.mark.skipif(not features.check("avif"), reason="this Pillow was built without AVIF")
+@pytest.mark.parametrize("bits", [10, 12])
+@pytest.mark.parametrize("bands", [1, 3])
+def test_a_dim_deep_avif_keeps_every_level(bits, bands):
+    dim = np.random.default_rng(0).integers(4, size=(16, 24, bands), dtype=np.uint16).squeeze()
+    file = io.BytesIO(imagecodecs.avif_encode(dim, 100, bitspersample=bits))
+    assert_allclose(read_image(file) * (2**bits - 1), dim, atol=1e-3)
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+def test_a_dim_ten_bit_heic_keeps_every_level(orientation):
+    dim = np.random.default_rng(0).integers(4, size=(64, 96, 3), dtype=np.uint16)
+    file, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = orientation
+    lossless = {"quality": -1, "chroma": 444, "matrix_coefficients": 0, "exif": exif.tobytes()}
+    pillow_heif.from_bytes("RGB;16", (96, 64), (dim << 6).tobytes()).save(file, **lossless)
+    assert_allclose(read_image(file) * 1023, np.rot90(dim, -(orientation == 6)), atol=1e-3)
 
 
 @pytest.mark.skipif(not features.check("avif"), reason="this Pillow was built without AVIF")
