@@ -73,7 +73,7 @@ def detect(
         options["seed"] = seed
     with one_task():
         subject = find_subject(image, mask)
-        picture, _, valid = subject
+        picture, valid = subject.picture, subject.valid
         if scale is None:
             scale = recipe.choose_scale(picture) if recipe.choose_scale else 1
         if number("scale", scale, 1) == 1:

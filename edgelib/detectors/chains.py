@@ -12,16 +12,14 @@ from edgelib.detectors.finishing import trace_lines
 from edgelib.detectors.result import EdgeResult
 from edgelib.detectors.reuse import slow_stage
 from edgelib.filters.cost import cost_from_magnitude
-from edgelib.filters.gradients import gradient, smooth
+from edgelib.filters.gradients import gradient
 from edgelib.filters.levels import reference_gradient
 from edgelib.markov.chain import PixelChain
 from edgelib.markov.sequential import sequential_counts
 from edgelib.pictures.checks import to_grey
 
 STEPS_PER_PIXEL = 122  # as in §5: two million steps on 128×128 pixels
-POOLING = 1.0  # sampled counts are blurred by this σ, or their noise would fray the ridge
-# If strong edges gather less than this many uniform counts, the thresholds fall in proportion.
-CROWD, POOLED_CROWD = 2.0, 1.8
+CROWD = 2.0  # if strong edges gather fewer uniform counts, the thresholds fall in proportion
 
 
 def sequential(
@@ -36,8 +34,9 @@ def sequential(
     inhibition: float | None = None,
     starts: int | None = None,
     steps: int | None = None,
-    low: float = 0.9,
-    high: float = 1.5,
+    pooling: int = 60,
+    low: float = 1.0,
+    high: float = 1.7,
 ) -> EdgeResult:
     """§2: count the visits of independent walkers. See `sequential_counts`.
 
@@ -51,7 +50,8 @@ def sequential(
     if starts is None:
         starts = min(chain.size, max(steps // STEPS_PER_PIXEL, 1))
     visits = slow_stage(sequential_counts)(chain, steps, starts, inhibition, seed)
-    return ground.lines("sequential", visits * (chain.size / steps), low, high, POOLING)
+    counts = visits * (chain.size / steps)
+    return ground.lines("sequential", counts, low, high, slow_stage(pool)(chain, counts, pooling))
 
 
 def parallel(
@@ -62,16 +62,17 @@ def parallel(
     temperature: float = 0.25,
     sigma: float = 1.75,
     cost: str = "saturating",
-    passes: int = 150,
-    runs: int = 32,
-    low: float = 0.9,
-    high: float = 1.5,
+    passes: int = 60,
+    runs: int = 16,
+    pooling: int = 60,
+    low: float = 1.0,
+    high: float = 1.7,
 ) -> EdgeResult:
     """§3: coalescing walkers, with their counts averaged over passes and runs."""
     ground = Landscape(picture, subject, sigma, cost, temperature)
     chain = slow_stage(PixelChain)(ground.cost, temperature, "grid")
     counts = slow_stage(PixelChain.mean_occupancy)(chain, passes, runs, seed)
-    return ground.lines("parallel", counts, low, high, POOLING)
+    return ground.lines("parallel", counts, low, high, slow_stage(pool)(chain, counts, pooling))
 
 
 def network(
@@ -90,6 +91,14 @@ def network(
     chain = slow_stage(PixelChain)(ground.cost, temperature, "grid")
     counts = slow_stage(PixelChain.expected_occupancy)(chain, passes)
     return ground.lines("network", counts, low, high)
+
+
+def pool(chain: PixelChain, counts: np.ndarray, passes: int) -> np.ndarray:
+    """Share each count among the pixels where its walker could be `passes` steps later.
+
+    Sampling noise would fray the ridges. A blur would calm it too, but would flatten them.
+    """
+    return chain.expected_occupancy(whole("pooling", passes), counts).astype(np.float32)
 
 
 class Landscape:
@@ -111,19 +120,23 @@ class Landscape:
         self.cost = cost_from_magnitude(size, cost, where=subject).astype(np.float32)
 
     def lines(
-        self, method: str, counts: np.ndarray, low: float, high: float, pooling: float = 0
+        self,
+        method: str,
+        counts: np.ndarray,
+        low: float,
+        high: float,
+        pooled: np.ndarray | None = None,
     ) -> EdgeResult:
-        """The ridges of `counts`, which are multiples of the uniform count."""
+        """The ridges of the `counts` or the `pooled` ones, in multiples of the uniform count."""
         counts = counts.astype(np.float32)
         stages = {"grey": self.grey, "magnitude": self.slope.magnitude, "cost": self.cost}
         heights = stages["counts"] = counts
-        if pooling:
-            heights = stages["pooled"] = smooth(counts, pooling)
+        if pooled is not None:
+            heights = stages["pooled"] = pooled
         # Where edges are everywhere they share the walkers, and none can gather a crowd.
         # Heat thins a crowd too, but must not lower the thresholds: halving T squares a count.
-        usual = POOLED_CROWD if pooling else CROWD
-        crowd = min(max(reference_gradient(heights, self.subject), 1), usual)
-        unit = min(crowd ** min(max(self.temperature / 0.25, 1), 100) / usual, 1)
+        crowd = min(max(reference_gradient(heights, self.subject), 1), CROWD)
+        unit = min(crowd ** min(max(self.temperature / 0.25, 1), 100) / CROWD, 1)
         low, high = low * unit, high * unit
         stages |= trace_lines(
             heights,

@@ -11,7 +11,7 @@ from edgelib.detectors.reuse import slow_stage
 from edgelib.detectors.scaling import reduced
 from edgelib.filters import unet
 from edgelib.filters.canny import WEAK_NOISE
-from edgelib.filters.frames import within_frame
+from edgelib.filters.frames import WHOLE, Box, clear_of_frame
 from edgelib.filters.gradients import gradient
 from edgelib.filters.hysteresis import link
 from edgelib.filters.mending import bridge, prune
@@ -31,7 +31,7 @@ PROBES, PROBE = 8, 128  # the number and the side of the crops that try a finer 
 CRISP = 0.38  # print and cells are above this `_crispness`, and most photographs far below
 
 
-def learned(picture: np.ndarray, *, detail: float = 0.5) -> EdgeResult:
+def learned(picture: np.ndarray, box: Box = WHOLE, *, detail: float = 0.5) -> EdgeResult:
     """A trained network gives each pixel's cost, and the valleys of that cost are the edges.
 
     Parameters
@@ -48,7 +48,7 @@ def learned(picture: np.ndarray, *, detail: float = 0.5) -> EdgeResult:
     """
     detail = number("detail", detail, 0, 1)
     low, high, share = (float(np.interp(detail, DETAILS, row)) for row in (LOW, HIGH, FINE))
-    outline, any_edge = slow_stage(_log_odds)(picture)
+    outline, any_edge = slow_stage(_log_odds)(picture, box)
     cost = -(1 - share) * outline - share * any_edge
     strength = chance(-cost)
     grey = to_grey(picture)
@@ -67,12 +67,12 @@ def learned(picture: np.ndarray, *, detail: float = 0.5) -> EdgeResult:
     return EdgeResult("learned", edges, strength, stages | {"linked": linked, "edges": edges})
 
 
-def _log_odds(picture: np.ndarray) -> np.ndarray:
+def _log_odds(picture: np.ndarray, box: Box) -> np.ndarray:
     """Beside a bold frame everything looks faint, so what is within one is looked at alone."""
-    maps, box = unet.run(picture), within_frame(picture)
-    if picture[box].shape != picture.shape:
-        alone = unet.log_odds(picture[box])
-        maps[:, *box][:, RIM:-RIM, RIM:-RIM] = alone[:, RIM:-RIM, RIM:-RIM]
+    maps = unet.run(picture)
+    if box != WHOLE:
+        clear = clear_of_frame(picture.shape, box, RIM)[box]
+        np.copyto(maps[:, *box], unet.run(picture[box]), where=clear)
     return maps
 
 

@@ -55,16 +55,16 @@ class Method:
     @cached_property
     def keywords(self) -> list[str]:
         """Every keyword that a caller may give."""
-        return [name for name in self._parameters if name != "subject"]
+        return [name for name in self._parameters if name not in ("subject", "box")]
 
     @cached_property
     def _parameters(self) -> list[str]:
         return list(inspect.signature(self.run).parameters)[1:]
 
     def find(self, subject: Subject, **options: Any) -> EdgeResult:
-        """Run the recipe. One that takes `subject` is told on which pixels to measure."""
-        if "subject" in self._parameters:
-            options["subject"] = subject.where
+        """Run the recipe. If it asks, it is told on which pixels to measure, or of any frame."""
+        told = {"subject": subject.where, "box": subject.box}
+        options |= {name: told[name] for name in told if name in self._parameters}
         return self.run(subject.picture, **options)
 
     @property
@@ -81,6 +81,7 @@ CHAIN = {
     "cost": Option("How the gradient becomes a cost", str, choices=COSTS),
     "passes": Option("Steps that each walker takes", int, (10, 500, 10)),
     "runs": Option("Independent runs to average", int, (1, 64, 1)),
+    "pooling": Option("Passes of Eq. 9 that calm the sampling noise", int, (0, 120, 5)),
     "biased": Option("Lean proposals towards the cheapest neighbour", bool),
     "inhibition": Option(
         "Push walkers off a pixel past this multiple of the uniform count",

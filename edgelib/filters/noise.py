@@ -87,8 +87,10 @@ def block_noise(picture: np.ndarray) -> float:
     if not 1 / 200 < level < 0.3 or min(picture.shape[:2]) < 32:
         return 0.0
     for lines in (picture, picture.swapaxes(0, 1)):
-        steps = np.abs(np.diff(lines[:: len(lines) // 32 | 1], axis=1)).clip(0, 3 * level)
-        by_place = [steps[:, place::8].mean() for place in range(8)]
+        steps = np.abs(np.diff(lines[:: len(lines) // 32 | 1], axis=1))
+        by_place = [steps[:, place::8].clip(0, 3 * level).mean() for place in range(8)]
+        if np.count_nonzero(by_place) == 1 and steps.max() > 0.4:  # a mosaic of plain, bold squares
+            return 0.0
         between = steps[:, np.argmax(by_place) :: 8].swapaxes(0, 1)
         if max(by_place) > 1.25 * np.median(by_place) and np.mean([s.any() for s in between]) > 0.7:
             return BLOCK * level

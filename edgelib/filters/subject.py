@@ -1,9 +1,9 @@
 """The step that every method shares: tell a picture's subject from what was added to it.
 
 Bars, frames, stamps and faulty pixels say nothing of the subject's range, noise or edges, so those
-are measured without them. The picture is cut into tiles, and two kinds are set aside with their
-neighbours: *flat* tiles, which hold not even noise, and *outliers*, which are few and far from the
-rest. The method still sees the whole picture.
+are measured without them. What lies within any frame is cut into tiles, and two kinds are set aside
+with their neighbours: *flat* tiles, which hold not even noise, and *outliers*, which are few and
+far from the rest. The method still sees the whole picture.
 """
 
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edgelib.filters.frames import WHOLE, Box, clear_of_frame, within_frame
 from edgelib.filters.masks import fill_masked
-from edgelib.pictures.checks import KERNEL_LAYOUT, visible
-from edgelib.runtime import in_threads, inline, kernel, row_blocks, spans
+from edgelib.filters.tiles import TILE, any_in_tile, tile_levels
+from edgelib.pictures.checks import visible
+from edgelib.runtime import in_threads, row_blocks
 
-TILE = 8  # pixels on a side
 MARGIN = 2  # tiles round a patch that its own edge, once blurred, may reach
 FEW = 0.05  # the share of tiles that may be outliers, and the least that can be a subject
 BAR = 0.04  # a whole row of tiles that spans less of the range than this is flat
@@ -35,11 +36,14 @@ class Subject(NamedTuple):
         The pixels on which to measure the noise and the reference gradient.
     valid : bool (H, W), or None for everywhere
         The pixels that are neither masked nor NaN.
+    box : two slices
+        The rows and columns within any bars or frame.
     """
 
     picture: np.ndarray
     where: np.ndarray | None
     valid: np.ndarray | None
+    box: Box = WHOLE
 
 
 def stretch(image: ArrayLike) -> np.ndarray:
@@ -49,7 +53,7 @@ def stretch(image: ArrayLike) -> np.ndarray:
     `find_subject`. A hot pixel or a black bar is therefore clipped, but a thin line or a tiny
     object on a blank page keeps its contrast. A constant picture becomes all zeros.
     """
-    picture, where, _ = _find(visible(image), None)
+    picture, where, *_ = _find(visible(image), None)
     return picture if where is None else picture.clip(0, 1, out=picture)
 
 
@@ -61,90 +65,40 @@ def find_subject(image: ArrayLike, mask: ArrayLike | None = None) -> Subject:
 
 def _find(array: np.ndarray, valid: np.ndarray | None) -> Subject:
     array = array.view(np.uint8) if array.dtype == bool else array
-    dark, light, spread = _tiles(array)
+    dark, light, spread = tile_levels(array)
     if (mended := _without_specks(array, dark, light)) is not array:
         array = mended
-        dark, light, spread = _tiles(array)
-    seen = np.ones(dark.shape, bool) if valid is None else _any_in_tile(valid)
-    tiles = _subject_tiles(dark, light, spread, seen)
-
+        dark, light, spread = tile_levels(array)
     least, most = dark.min(), light.max()
     if least >= most:  # there is nothing but lone pixels
-        black, white = least, most = np.float64(array.min()) / 2, np.float64(array.max()) / 2
-    elif tiles.all():
+        least, most = np.float64(array.min()) / 2, np.float64(array.max()) / 2
         return Subject(_rescale(array, least, most, least, most), valid, valid)
+
+    box = within_frame(array, most - least)
+    framed = box != WHOLE and (valid is None or valid[box].any())
+    if framed and _shows_something(*(inside := tile_levels(array[box]))[:2]):
+        dark, light, spread = inside
     else:
-        black, white = dark[tiles].min(), light[tiles].max()
-        span = max(white - black, LEVELS * _level(2 * light[tiles]) / 2)
-        black = max(min(black, most - span), least)
-        white = min(black + span, most)
-    where = tiles.repeat(TILE, 0).repeat(TILE, 1)[: array.shape[0], : array.shape[1]]
-    where = np.ascontiguousarray(where if valid is None else where & valid)
-    return Subject(_rescale(array, black, white, least, most), where, valid)
+        box = WHOLE
+    seen = np.ones(dark.shape, bool) if valid is None else any_in_tile(valid[box])
+    tiles = _subject_tiles(dark, light, spread, seen)
+    if tiles.all() and box == WHOLE:
+        return Subject(_rescale(array, least, most, least, most), valid, valid)
+
+    black, white = dark[tiles].min(), light[tiles].max()
+    span = max(white - black, LEVELS * _level(2 * light[tiles]) / 2)
+    black = max(min(black, most - span), least)
+    picture = _rescale(array, black, min(black + span, most), least, most)
+    where = np.zeros(array.shape[:2], bool)
+    height, width = where[box].shape
+    where[box] = tiles.repeat(TILE, 0).repeat(TILE, 1)[:height, :width]
+    where &= clear_of_frame(where.shape, box)
+    return Subject(picture, where if valid is None else where & valid, valid, box)
 
 
-def _tiles(array: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each tile's darkest and lightest level that two touching pixels reach, and its spread.
-
-    Levels are halved, so that no difference of two can overflow. The spread is the widest range
-    of any one band. It is 0 all along a side of the picture that is one colour: a thin frame.
-    """
-
-    exact = array.dtype if array.dtype in (np.uint8, np.float32) else np.float64
-    bands = array[0, 0].size
-
-    def extremes(block: tuple[int, int]) -> np.ndarray:
-        rows = np.require(array[block[0] : block[1] + 1], exact, KERNEL_LAYOUT)
-        return _extremes(rows.reshape(len(rows), -1), block[1] - block[0], bands)
-
-    blocks = spans(len(array), TILE * max(2**15 // array[0].size, 1))
-    dark, light = np.concatenate(in_threads(extremes, blocks, "Contrast"), axis=2)
-    spread = (light - dark).max(axis=0)
-    for side in (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]):
-        if (array[side] == array[side][0]).all():
-            spread[side] = 0
-    return dark.min(axis=0), light.max(axis=0), spread
-
-
-@kernel
-def _extremes(rows: np.ndarray, height: int, bands: int) -> np.ndarray:
-    """Half of each tile's dark and light level, as (2, bands, tiles down, tiles across).
-
-    `rows` is (rows, W × bands), and may hold one row more than `height`.
-    """
-    width = rows.shape[1]
-    out = np.empty((2, bands, -(-height // TILE), -(-width // (bands * TILE))))
-    for top in range(0, height, TILE):
-        below = rows[top + 1 if top + 1 < len(rows) else max(top - 1, 0)]
-        dark, light = np.maximum(rows[top], below), np.minimum(rows[top], below)
-        for y in range(top, min(top + TILE, height)):
-            here, below = rows[y], rows[y + 1 if y + 1 < len(rows) else max(y - 1, 0)]
-            _pairs(here, below, dark, light)
-            _pairs(here[: width - bands], here[bands:], dark, light)
-            _pairs(here[: width - bands], below[bands:], dark, light)
-            _pairs(below[: width - bands], here[bands:], dark, light)
-        for band in range(bands):
-            for tile in range(out.shape[3]):
-                first = tile * TILE * bands + band
-                least, most = dark[first], light[first]
-                for x in range(first, min((tile + 1) * TILE * bands, width), bands):
-                    least, most = min(least, dark[np.uint64(x)]), max(most, light[np.uint64(x)])
-                out[0, band, top // TILE, tile] = least / 2
-                out[1, band, top // TILE, tile] = most / 2
-    return out
-
-
-@inline
-def _pairs(first: np.ndarray, second: np.ndarray, dark: np.ndarray, light: np.ndarray) -> None:
-    for x in range(len(first)):
-        dark[x] = min(dark[x], max(first[x], second[x]))
-        light[x] = max(light[x], min(first[x], second[x]))
-
-
-def _any_in_tile(marked: np.ndarray) -> np.ndarray:
-    for axis in (0, 1):
-        marked = np.logical_or.reduceat(marked, range(0, marked.shape[axis], TILE), axis)
-    return marked
+def _shows_something(dark: np.ndarray, light: np.ndarray) -> bool:
+    """Whether some tile lies wholly above another. In mere noise none does."""
+    return bool(dark.max() > light.min())
 
 
 def _subject_tiles(
@@ -158,9 +112,9 @@ def _subject_tiles(
         flat |= light.max(axis, keepdims=True) - dark.min(axis, keepdims=True) <= BAR * span
     rest = _rest(seen, flat)
     subject = _rest(rest, _outliers(dark, light, rest))
-    if subject is seen or dark[subject].max() > light[subject].min():
+    if subject is seen or _shows_something(dark[subject], light[subject]):
         return subject
-    # No tile is wholly above another, so the rest is only noise, and the patches are the subject.
+    # The rest is only noise, so the patches are the subject.
     return seen & ~flat if (seen & ~flat).any() else seen
 
 

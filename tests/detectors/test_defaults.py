@@ -1,6 +1,7 @@
 """What `detect` must give with no other argument, for every method."""
 
 import io
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -67,7 +68,7 @@ def test_the_strength_of_a_chain_method_is_its_own_count():
     chain = el.PixelChain(el.detect(image, "network").stages["cost"], 0.25, "grid")
     for method, counts in {
         "network": chain.expected_occupancy(150),
-        "parallel": chain.mean_occupancy(150, 32),
+        "parallel": chain.mean_occupancy(60, 16),
         "sequential": el.sequential_counts(chain, 122 * chain.size, chain.size) / 122,
     }.items():
         np.testing.assert_allclose(el.detect(image, method).strength, counts, rtol=1e-6)
@@ -83,7 +84,9 @@ def test_every_option_in_the_table_changes_the_result(method):
             el.detect(image, method, **{name: option.kind(value) if value else value})
             for value in values
         ]
-        assert any(not np.array_equal(result.edges, plain.edges) for result in results), name
+        # Inhibition moves visits only a short way, and pooling brings them back.
+        part = attrgetter("strength" if name == "inhibition" else "edges")
+        assert any(not np.array_equal(part(result), part(plain)) for result in results), name
 
 
 @every_method

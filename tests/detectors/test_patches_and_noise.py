@@ -35,15 +35,12 @@ def cat(kind):
 
 
 @cache
-def usual_edges(kind, method, seed=0):
-    return el.detect(cat(kind), method, seed).edges
+def usual_edges(kind, method):
+    return el.detect(cat(kind), method).edges
 
 
 def kept(edges, kind, method, away):
-    """The share of the usual edges; for a method that samples, of those that a new seed finds."""
-    usual = usual_edges(kind, method)[away]
-    again = usual_edges(kind, method, 1)[away] if el.METHODS[method].random else usual
-    return el.score(edges[away], usual).recall / el.score(again, usual).recall
+    return el.score(edges[away], usual_edges(kind, method)[away]).recall
 
 
 @every_method
@@ -116,8 +113,7 @@ def test_speckle_leaves_the_sky_clear(method):
 @pytest.mark.parametrize("blur", [2, 3, 4, 5, 7])
 def test_a_blurred_step_gives_one_line(method, blur):
     edges = el.detect(ndimage.gaussian_filter(np.where(X < 64, 0.2, 0.8), blur), method).edges
-    frayed = el.METHODS[method].random and blur == 7  # sampling noise outweighs so gentle a ridge
-    assert el.score(edges, X == 63).f > (0.6 if frayed else 0.95)
+    assert el.score(edges, X == 63).f > 0.95
 
 
 @every_method
@@ -129,9 +125,18 @@ def test_a_tiny_step(method):
 @every_method
 def test_a_fine_chequerboard(method):
     truth = (X % 8 == 7) & (X < 127) | (Y % 8 == 7) & (Y < 127)
-    found = el.score(el.detect((X // 8 + Y // 8) % 2, method).edges, truth)
-    assert found.precision > 0.95
-    assert found.recall > 0.55  # the blur rounds off every corner
+    edges = el.detect((X // 8 + Y // 8) % 2, method).edges
+    assert el.score(edges, truth).precision > 0.95
+    for lines in (edges, edges.T):  # a blur rounds off the corners, but no side is lost
+        assert (lines[7:-1:8] | lines[8::8])[:, 3::8].all()
+
+
+@every_method
+def test_a_mosaic_is_not_taken_for_the_blocks_of_a_jpeg(method):
+    mosaic = 50 * np.random.default_rng(0).integers(5, size=(16, 16), dtype=np.uint8)
+    edges = el.detect(mosaic[Y // 8, X // 8], method).edges
+    bold = np.abs(np.diff(mosaic.astype(int), axis=0)) >= 150
+    assert (edges[6:-2:8] | edges[7:-1:8] | edges[8::8] | edges[9::8])[:, 3::8][bold].mean() > 0.9
 
 
 @every_method
@@ -153,10 +158,9 @@ def test_a_map_of_labels_keeps_its_steps_of_one_level():
 
 
 def test_the_subject_is_what_lies_between_the_bars():
-    picture, where, _ = find_subject(np.pad(cat("pale"), [(40, 40), (0, 0), (0, 0)]))
-    assert where[64:216].all() and not where[:48].any() and not where[-48:].any()
-    assert picture[where].min() == pytest.approx(0, abs=0.02)
-    assert picture[where].max() == pytest.approx(1, abs=0.1)
+    picture, where, *_ = find_subject(np.pad(cat("pale"), [(40, 40), (0, 0), (0, 0)]))
+    assert where[47:-47].all() and not where[:47].any() and not where[-47:].any()
+    np.testing.assert_allclose(picture[40:-40].clip(0, 1), el.stretch(cat("pale")), atol=1e-5)
     assert picture[0, 0, 0] < -1
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import edgelib as el
-from tools.train import lettering, scenes
+from tools.train import lettering, scenes, specimens
 from tools.train.batches import KINDS, Pool
 
 
-@pytest.mark.parametrize("make", [scenes.step, scenes.pattern, scenes.cells, lettering.page])
+@pytest.mark.parametrize("make", [scenes.step, scenes.pattern, specimens.cells, lettering.page])
 def test_the_truth_of_a_drawn_example_lies_on_its_gradient(make):
     for seed in range(2):
         picture, outlines, _ = make(np.random.default_rng(seed))
@@ -24,4 +24,4 @@ def test_a_resumed_run_sees_the_same_crops():
     for step in range(1, 8):
         last = steady.batch(step, 2, 64)
     np.testing.assert_array_equal(resumed.batch(7, 2, 64), last)
-    assert np.sum([row[:2] for row in KINDS.values()], axis=0) == pytest.approx([1, 1])
+    assert sum(row[0] for row in KINDS.values()) == pytest.approx(1)

@@ -42,6 +42,8 @@ def _fingerprint(value: Any) -> Hashable:
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, list | tuple):
         return tuple(map(_fingerprint, value))
+    if isinstance(value, slice):
+        return repr(value)
     if isinstance(value, dict):
         return frozenset((key, _fingerprint(item)) for key, item in value.items())
     return (type(value), value) if isinstance(value, Hashable) else id(value)
