@@ -2,8 +2,6 @@
 
 These are its tricks:
 
-- The sums are of whole numbers, which come out the same in any order. So the processor may add
-  many at a time, and every processor still gives the same picture.
 - A window's pixels are copied into one run of memory, which the windows of one row share.
 - The windows are put in order of row by a counting sort.
 - Grey and colour pictures need only one pass over a window.
@@ -21,7 +19,7 @@ from edgelib.filters.density import KERNELS
 
 MAX_WINDOW = 255**2  # pixels
 GAUSSIAN_REACH = 3  # the Gaussian window is cut off at this many spatial radii
-LANES = 32  # the pixels that one turn of a vectorised loop takes
+LANES = 16  # the pixels that one turn of a vectorised loop takes
 FAR_AWAY = 1e9  # a place that is in no window
 
 
@@ -32,14 +30,13 @@ class Window(NamedTuple):
     spatial_radius: float
     range_radius: float  # in scaled colour
     colour_scale: float
-    unit: float  # the whole number that stands for a weight of 1
     gaussian: bool
 
 
 def prepare(
     picture: np.ndarray, spatial_radius: float, range_radius: float, kernel: str
 ) -> tuple[np.ndarray, Window]:
-    """Size the window, and scale colours so that its sums fit 32-bit integers."""
+    """Size the window, and scale colours so that their squares fit float32."""
     height, width = picture.shape[:2]
     h_s, h_r = positive("spatial_radius", spatial_radius), positive("range_radius", range_radius)
     gaussian = choice("kernel", kernel, KERNELS) == "gaussian"
@@ -51,12 +48,10 @@ def prepare(
             "255×255. Use a smaller radius on a smaller picture: read_image(path, max_side=1000)."
         )
     darkest, lightest = float(picture.min()), float(picture.max())
-    bound = max(min(h_s, reach), 1)  # no weighted offset, in space or scaled colour, is larger
     spread = max(min(h_r, lightest - darkest), 1e-12 * max(-darkest, lightest), 1e-30)
-    scale = 2.0 ** math.floor(math.log2(bound / spread))  # a power of two loses no digits
-    unit = 2.0 ** math.floor(math.log2(2**30 / (rows * columns * bound)))
+    scale = 2.0 ** -math.floor(math.log2(spread))  # a power of two loses no digits
     h_s, h_r = np.clip([h_s, h_r * scale], 1e-15, 1e15).tolist()  # squares stay within float32
-    window = Window(rows, columns, float(reach), h_s, h_r, scale, unit, gaussian)
+    window = Window(rows, columns, float(reach), h_s, h_r, scale, gaussian)
     return picture.reshape(height, width, -1) * np.float32(scale), window
 
 
@@ -123,7 +118,7 @@ def _sweep(
             _pull(strip, box, points[i], window, pulls[i], weights)
 
 
-@runtime.inline
+@runtime.inline_sums
 def _pull(
     strip: np.ndarray,
     box: range,
@@ -141,32 +136,32 @@ def _pull(
         for k in box:
             offset = strip[band, k] - centre
             weights[k] = offset * offset + (weights[k] if band > 2 else np.float32(0))
-    total, y, x = np.int32(0), point[0], point[1]
+    total, y, x = np.float32(0), point[0], point[1]
     for k in box:
         dy, dx = strip[0, k] - y, strip[1, k] - x
         weights[k] = _weight(dy * dy + dx * dx, weights[k], window)
-        total = _plus(total, weights[k])
+        total += weights[k]
     for axis in range(len(point)):
-        centre, pull = point[axis], np.int32(0)
+        centre, pull = point[axis], np.float32(0)
         for k in box:
-            pull = _plus(pull, weights[k] * (strip[axis, k] - centre))
+            pull += weights[k] * (strip[axis, k] - centre)
         pulls[axis] = pull
     pulls[-1] = total
 
 
-@runtime.inline
+@runtime.inline_sums
 def _pull_at_once(
     strip: np.ndarray, box: range, point: np.ndarray, window: Window, pulls: np.ndarray, rgb: bool
 ) -> None:
     """`_pull` for one band or three, with each sum in a register."""
-    down = right = red = green = blue = total = np.int32(0)
+    down = right = red = green = blue = total = np.float32(0)
     for k in box:
         dy, dx, dr = strip[0, k] - point[0], strip[1, k] - point[1], strip[2, k] - point[2]
         dg = strip[3, k] - point[3] if rgb else np.float32(0)
         db = strip[4, k] - point[4] if rgb else np.float32(0)
         w = _weight(dy * dy + dx * dx, dr * dr + dg * dg + db * db, window)
-        down, right, total = _plus(down, w * dy), _plus(right, w * dx), _plus(total, w)
-        red, green, blue = _plus(red, w * dr), _plus(green, w * dg), _plus(blue, w * db)
+        down, right, total = down + w * dy, right + w * dx, total + w
+        red, green, blue = red + w * dr, green + w * dg, blue + w * db
     pulls[0], pulls[1], pulls[2], pulls[-1] = down, right, red, total
     if rgb:
         pulls[3], pulls[4] = green, blue
@@ -175,19 +170,14 @@ def _pull_at_once(
 @runtime.inline
 def _weight(space: np.float32, colour: np.float32, window: Window) -> np.float32:
     """The weight of a pixel at these squared distances from the window's centre."""
-    unit, zero = np.float32(window.unit), np.float32(0)
+    one, zero = np.float32(1), np.float32(0)
     disc, ball = np.float32(window.reach**2), np.float32(window.range_radius**2)
     if window.gaussian:
-        per_space, per_colour = np.float32(window.spatial_radius**-2), np.float32(1) / ball
-        weight = unit * _bell(space * per_space + colour * per_colour)
+        per_space, per_colour = np.float32(window.spatial_radius**-2), one / ball
+        weight = _bell(space * per_space + colour * per_colour)
     else:
-        weight = unit if colour <= ball else zero
+        weight = one if colour <= ball else zero
     return weight if space <= disc else zero
-
-
-@runtime.inline
-def _plus(total: np.int32, term: np.float32) -> np.int32:
-    return np.int32(total + np.int32(term))
 
 
 @runtime.inline

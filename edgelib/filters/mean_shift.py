@@ -121,20 +121,21 @@ def _climb(
 ) -> int:
     """Move each of `points` up to `limit` steps, in place. Return how many are still moving."""
     count, axes = points.shape
-    moving, pulls = np.arange(count), np.empty((count, axes + 1), np.int32)
+    moving, pulls = np.arange(count), np.empty((count, axes + 1), np.float32)
+    per_radius = np.full(axes, 1 / window.range_radius, np.float32)
+    per_radius[:2] = 1 / window.spatial_radius
     for _ in range(limit):
         if len(moving) == 0:
             break
         window_sums(colours, points, moving, window, pulls)
         still = 0
         for i in moving:
-            step = 0.0  # its squared length, in radii
+            total, step = max(pulls[i, axes], np.float32(1e-30)), np.float32(0)
             for axis in range(axes):
                 centre = points[i, axis]
-                points[i, axis] += pulls[i, axis] / max(pulls[i, axes], 1)  # Σ w (x − y) / Σ w
-                radius = window.spatial_radius if axis < 2 else window.range_radius
-                step += ((points[i, axis] - centre) / radius) ** 2
+                points[i, axis] += pulls[i, axis] / total  # Σ w (x − y) / Σ w
+                step += ((points[i, axis] - centre) * per_radius[axis]) ** 2
             moving[still] = i
-            still += step > tolerance**2
+            still += step > tolerance**2  # both are squared, and in radii
         moving = moving[:still]
     return len(moving)

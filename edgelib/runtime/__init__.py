@@ -6,13 +6,14 @@ does a small piece of work. Python hands the pieces out, and can stop or report 
 """
 
 from edgelib.runtime.bars import one_task, progress, reporting, showing
-from edgelib.runtime.compiling import inline, kernel
+from edgelib.runtime.compiling import inline, inline_sums, kernel
 from edgelib.runtime.threads import THREADS, in_threads, results, row_blocks, spans
 
 __all__ = [
     # Compiling
     "kernel",
     "inline",
+    "inline_sums",
     # Jobs and threads
     "THREADS",
     "spans",

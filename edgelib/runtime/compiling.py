@@ -7,7 +7,7 @@ named after `__qualname__`. So pyproject.toml admits only the releases of numba 
 import inspect
 import zlib
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,18 @@ def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     It may not create or return arrays. In return numba counts no references in it (`_nrt`), which
     would otherwise cost ten times as much as a walker's step.
     """
-    return numba.njit(function, forceinline=True, _nrt=False, error_model="numpy")
+    return _helper(function)
+
+
+def inline_sums(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`inline`, but floats may be added in any order, and so many at a time.
+
+    The last digit of the result then depends on the processor.
+    """
+    return _helper(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+_helper = partial(numba.njit, forceinline=True, _nrt=False, error_model="numpy")
 
 
 @cache
