@@ -28,11 +28,16 @@ def push_forward(chances: np.ndarray, start: np.ndarray, passes: int) -> np.ndar
     >>> np.allclose(push_forward(chances, start, 20), v)
     True
     """
-    return repeat(chances, np.empty((0, 0)), start, passes)
+    return repeat(chances, _stays(chances), start, passes)
 
 
 def pull_back(chances: np.ndarray, values: np.ndarray, passes: int) -> np.ndarray:
     """Pᵗ f, for each (H, W) plane f of `values`. It is Eq. 9 with every move reversed."""
-    stays = np.maximum(1 - chances.sum(axis=0, dtype=np.float64), 0)
+    stays = _stays(chances)
     reverse = np.stack([np.roll(chances[7 - d], DIRECTIONS[7 - d], (0, 1)) for d in range(8)])
     return np.stack([repeat(reverse, stays, plane, passes) for plane in values])
+
+
+def _stays(chances: np.ndarray) -> np.ndarray:
+    """The chance of not moving. It is float64, so that no walker is lost to rounding."""
+    return np.maximum(1 - chances.sum(axis=0, dtype=np.float64), 0)
