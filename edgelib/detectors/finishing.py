@@ -17,6 +17,7 @@ from edgelib.pictures.checks import KERNEL_LAYOUT
 from edgelib.runtime import in_threads, inline, kernel, row_blocks
 
 PROMINENCE = 1.25  # grey levels; a step of one level is only the rounding of a smooth slope
+LARGEST_LEVEL = 1 / 24  # so that the one step in a mask still counts
 SHARPNESS = 0.2  # near an edge the gradient falls by this share; on smooth shading it does not
 PLAIN = 0.9  # a blur keeps less than this share of a texture's mean gradient
 WIDE = 6  # the σ, in pixels, over which that mean is taken
@@ -101,9 +102,10 @@ def significance(
     picture, pass that as `source`, since only there can a grey level be seen.
     """
     source = picture if source is None else source
-    least_drop = PROMINENCE * levels.grey_level(source) * levels.gradient_of_step(sigma)
+    level = levels.grey_level(source)
+    least_drop = PROMINENCE * min(level, LARGEST_LEVEL) * levels.gradient_of_step(sigma)
     grey, (brightness, noise) = _noise(picture, subject)
-    least = max(block_noise(source) * math.sqrt(picture[0, 0].size), 1e-4)
+    least = max(block_noise(source, level) * math.sqrt(picture[0, 0].size), 1e-4)
     noise = np.maximum(noise, least) * levels.gradient_of_noise(sigma)
     table = np.interp(np.linspace(0, 1, 256), brightness, noise)
     reach = max(math.ceil(2 * sigma) + 2, 6)

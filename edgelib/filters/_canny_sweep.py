@@ -29,11 +29,15 @@ def canny_by_rows(
     weak, edges = blank(picture.shape), blank(picture.shape)
 
     def sweep(rows: tuple[int, int]) -> None:
-        _sweep(picture, white, weights, *gains, low, high, weak, edges, *rows)
+        top, bottom = rows
+        maybe, surely = (blank((bottom - top, picture.shape[1])) for _ in range(2))
+        _sweep(picture, white, weights, *gains, low, high, maybe, surely, top, bottom)
+        grow(surely, maybe, np.arange(bottom - top))
+        weak[top + 1 : bottom + 1], edges[top + 1 : bottom + 1] = maybe[1:-1], surely[1:-1]
 
     blocks = row_blocks(picture.shape, min(max(picture.size // THREADS, 2**17), 2**19))
     in_threads(sweep, blocks, "Canny")
-    grow(edges, weak)
+    grow(edges, weak, np.array([(top, bottom - 1) for top, bottom in blocks]).ravel())  # the seams
     return unpack(edges, picture.shape[1])
 
 
@@ -74,8 +78,8 @@ def _sweep(
         if top <= y:
             up, down = magnitude[max(y - 1, 0) % 3], magnitude[min(y + 1, height - 1) % 3]
             _suppress(up, magnitude[y % 3], down, gy[y % 2], gx[y % 2], ridge)
-            mark_above(ridge, np.float32(low), weak[y + 1])
-            mark_above(ridge, np.float32(high), strong[y + 1])
+            mark_above(ridge, np.float32(low), weak[y - top + 1])
+            mark_above(ridge, np.float32(high), strong[y - top + 1])
 
 
 @inline

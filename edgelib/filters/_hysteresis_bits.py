@@ -40,16 +40,17 @@ def mark_above(values: np.ndarray, level: np.float32, words: np.ndarray) -> None
 
 
 @kernel
-def grow(edge_words: np.ndarray, weak_words: np.ndarray) -> None:
+def grow(edge_words: np.ndarray, weak_words: np.ndarray, rows: np.ndarray) -> None:
     """Grow the edges along the weak pixels, in place.
 
-    Each word is visited in turn. When one grows, the words that it touches are visited again.
+    Each word of these `rows` is visited. When one grows, those that it touches are visited too.
     """
     row = edge_words.shape[1]
     edges, weak = edge_words.reshape(-1), weak_words.reshape(-1)
     waiting, stack, size = np.zeros(len(edges), np.bool_), np.empty(len(edges) + 1, np.int64), 0
-    for i in range(len(edges) - 1, -1, -1):
-        size = _wait(i, edges, weak, waiting, stack, size)
+    for y in rows[::-1]:
+        for i in range((y + 2) * row - 1, (y + 1) * row, -1):
+            size = _wait(i, edges, weak, waiting, stack, size)
     while size:
         size -= 1
         i = stack[size]

@@ -45,7 +45,9 @@ def input_bands(picture: np.ndarray) -> np.ndarray:
     unit = float(np.percentile(busy, TYPICAL)) if busy.size else FLAT
     np.divide(bands[0], enlarge(contrast + (0.1 * unit + FLAT), energy.shape), out=bands[3])
     colours *= 2 / unit
-    np.arcsinh(colours, out=colours)
+    for start, stop in spans(len(pixels), 2**15):  # np.arcsinh takes four times as long
+        x = colours.reshape(len(colours), -1)[:, start:stop]
+        np.copysign(np.log(np.abs(x) + np.sqrt(x * x + 1)), x, out=x)
     return bands
 
 

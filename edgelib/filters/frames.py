@@ -41,15 +41,17 @@ def _between_bars(rows: np.ndarray, half_range: float) -> slice:
 
 def _bar(rows: np.ndarray, half_range: float) -> int:
     """How many of the first rows are a bar. It covers less than half of them."""
-    rows = rows[:, :: rows.shape[1] // 256 + 1]
+    sample = np.atleast_3d(rows[: len(rows) // 2 + 1, :: rows.shape[1] // 128 | 1])
 
-    def unlike(row: np.ndarray, colour: np.ndarray, by: float) -> float:
-        apart = np.abs(row / 2 - colour / 2) > by * half_range  # halves cannot overflow
-        return np.count_nonzero(apart.reshape(len(row), -1).any(axis=1)) / len(row)
+    def unlike(lines: np.ndarray, colour: np.ndarray, by: float) -> np.ndarray:
+        """The share of each line that differs from this colour. Halves cannot overflow."""
+        return (np.abs(lines / 2 - colour / 2) > by * half_range).any(axis=-1).mean(axis=-1)
 
-    for count in range(len(rows) // 2):
-        if unlike(rows[count], rows[0, 0], EVEN) > 0.25:
-            inside = rows[count + 1]
-            bold = count and unlike(inside, rows[0, 0], BOLD) > 0.5
-            return count if bold and unlike(inside, inside[len(inside) // 2], EVEN) > 0 else 0
-    return 0
+    if unlike(sample[0], sample[0, 0], EVEN) > 0.25:
+        return 0
+    count = int(np.argmax(unlike(sample, sample[0, 0], EVEN) > 0.25))
+    if not 0 < count < len(sample) - 1:
+        return 0
+    inside = sample[count + 1]
+    bold = unlike(inside, sample[0, 0], BOLD) > 0.5
+    return count if bold and unlike(inside, inside[len(inside) // 2], EVEN) > 0 else 0

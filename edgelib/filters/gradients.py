@@ -130,6 +130,11 @@ def _bands(picture: np.ndarray) -> list[np.ndarray]:
 
 def row_weights(sigma: float) -> np.ndarray:
     """`gaussian_weights` as the kernels take them: float32, and filled out with 0 to five."""
+    return _row_weights(number("sigma", sigma, 0, MAX_SIGMA))
+
+
+@lru_cache(16)
+def _row_weights(sigma: float) -> np.ndarray:
     weights = gaussian_weights(sigma).astype(np.float32)
     return weights if len(weights) >= 5 else np.pad(weights, (5 - len(weights)) // 2)
 

@@ -19,5 +19,5 @@ def link(weak: ArrayLike, strong: ArrayLike) -> np.ndarray:
     """
     maybe, surely = as_maps(np.bool_, weak=weak, strong=strong)
     edges = bits.pack(surely)
-    bits.grow(edges, bits.pack(maybe))
+    bits.grow(edges, bits.pack(maybe), np.arange(len(maybe)))
     return bits.unpack(edges, maybe.shape[1])

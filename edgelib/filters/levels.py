@@ -41,14 +41,14 @@ def _lines(picture: np.ndarray) -> tuple[np.ndarray, int]:
     return lines, picture[0, 0].size
 
 
-def grey_level(picture: np.ndarray, most: float = 1 / 24) -> float:
+def grey_level(picture: np.ndarray) -> float:
     """The size of one grey level in a picture from 0 to 1: its smallest step between neighbours.
 
     A ramp stored in few levels is a flight of such steps, and they are not edges. We take the
-    level to be 1/255 at least, and `most` at most, so that the one step in a mask still counts.
+    level to be 1/255 at least.
     """
-    smallest, (lines, bands) = most, _lines(picture)
-    for top, bottom in row_blocks(picture.shape):
+    smallest, (lines, bands) = 1.0, _lines(picture)
+    for top, bottom in row_blocks(picture.shape, 2**16):
         smallest = float(_least_steps(lines[top : bottom + 1], bands).min(initial=smallest))
         if smallest <= 1.001 / 255:
             break

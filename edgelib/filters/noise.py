@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from edgelib.filters.levels import grey_level, histogram_level
+from edgelib.filters.levels import histogram_level
 from edgelib.pictures.checks import KERNEL_LAYOUT
 from edgelib.runtime import kernel
 
@@ -77,13 +77,13 @@ def _level_off(picture: np.ndarray, where: np.ndarray | None) -> float:
     return 0.0
 
 
-def block_noise(picture: np.ndarray) -> float:
+def block_noise(picture: np.ndarray, level: float) -> float:
     """The white noise to allow for JPEG's blocks in a picture from 0 to 1, or 0 if none show.
 
     In a smooth picture JPEG drops most of the noise, and leaves scattered steps of a few grey
     levels between its blocks of 8×8 pixels. They matter only if the picture has few levels.
+    `level` is its `grey_level`.
     """
-    level = grey_level(picture, most=1)
     if not 1 / 200 < level < 0.3 or min(picture.shape[:2]) < 32:
         return 0.0
     for lines in (picture, picture.swapaxes(0, 1)):
