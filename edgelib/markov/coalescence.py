@@ -117,15 +117,17 @@ def _passes(
     words = np.empty(256, np.uint64)
     for time in range(first, last):
         _move_all(moves, pixels[:occupied], random_word(random_word(key, run), time), words)
-        kept = 0
+        kept = np.uint64(0)
         for i in range(occupied):
             target = pixels[i]
-            pixels[kept] = target
-            kept += arrivals[target] == 0  # only the first arrival keeps its entry
-            arrivals[target] += walkers[i]
-        occupied = kept
+            earlier = arrivals[target]
+            arrivals[target], pixels[kept] = earlier + walkers[i], target
+            kept += np.uint64(earlier == 0)  # only the first arrival keeps its entry
+        occupied = np.int64(kept)
         for i in range(occupied):
-            walkers[i], arrivals[pixels[i]] = arrivals[pixels[i]], 0
+            pixel = pixels[i]
+            crowd = arrivals[pixel]
+            walkers[i], arrivals[pixel] = crowd, 0
             if len(total):
-                total[pixels[i]] += walkers[i]
+                total[pixel] += crowd
     return occupied

@@ -38,7 +38,7 @@ def spans(total: int, size: int) -> list[tuple[int, int]]:
     return [(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def row_blocks(shape: tuple[int, ...], pixels: int = 2**17) -> list[tuple[int, int]]:
+def row_blocks(shape: tuple[int, ...], pixels: int = 2**18) -> list[tuple[int, int]]:
     """Cut a picture's rows into (top, bottom) blocks, all alike and of `pixels` at most."""
     count = len(spans(shape[0], pixels // shape[1]))
     return spans(shape[0], -(-shape[0] // max(count, 1)))
