@@ -103,11 +103,13 @@ def window_path(
     colours, window = prepare(picture, spatial_radius, range_radius, kernel)
     start, tolerance = position("start", start, picture.shape), number("tolerance", tolerance)
     point = np.array([[*start, *colours[start]]], np.float32)
+    radii = np.array(2 * [window.spatial_radius] + colours.shape[2] * [1])  # colours are scaled
     path = [point[0].copy()]
     for _ in range(whole("max_iterations", max_iterations, 0, MAX_ITERATIONS)):
         moving = _climb(colours, point, window, tolerance, 1)
-        if not np.array_equal(point[0], path[-1]):
-            path.append(point[0].copy())
+        if (np.abs(point[0] - path[-1]) < 1e-4 * radii).all():
+            path.pop()  # that was no step, but only rounding error
+        path.append(point[0].copy())
         if not moving:
             break
     visited = np.array(path)

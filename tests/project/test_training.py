@@ -1,4 +1,4 @@
-"""The examples that the network is trained on. PyTorch is not needed for these."""
+"""Training the network. The tests that need PyTorch skip without it."""
 
 from types import SimpleNamespace
 
@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import edgelib as el
+from edgelib.filters import unet
 from tools.train import lettering, scenes, specimens
 from tools.train.batches import KINDS, Pool
 
@@ -25,3 +26,32 @@ def test_a_resumed_run_sees_the_same_crops():
         last = steady.batch(step, 2, 64)
     np.testing.assert_array_equal(resumed.batch(7, 2, 64), last)
     assert sum(row[0] for row in KINDS.values()) == pytest.approx(1)
+
+
+def test_muon_steps_as_pytorchs_does():
+    torch = pytest.importorskip("torch")
+    from tools.train.muon import Muon
+
+    torch.manual_seed(0)
+    start = torch.randn(8, 72)
+    ours, theirs = (start.clone().requires_grad_() for _ in range(2))
+    optimisers = (
+        Muon([ours], 0.01, 0.1),
+        torch.optim.Muon([theirs], 0.01, 0.1, adjust_lr_fn="match_rms_adamw"),
+    )
+    for _ in range(5):
+        ours.grad = theirs.grad = torch.randn(8, 72)
+        for optimiser in optimisers:
+            optimiser.step()
+    assert (ours - theirs).norm() < 0.02 * (theirs - start).norm()
+
+
+def test_training_can_start_from_the_weights_that_we_ship():
+    torch = pytest.importorskip("torch")
+    from tools.train.model import UNet
+
+    torch.manual_seed(0)
+    network = UNet()
+    network.start_from(unet.weights(), torch.randn(4, 16, 32, 32))
+    for name, array in network.arrays().items():
+        np.testing.assert_allclose(array, unet.weights()[name], atol=1e-3, err_msg=name)
