@@ -18,7 +18,7 @@ import numpy as np
 
 import edgelib as el
 from edgelib.arguments import choice
-from edgelib.filters.canny import STRONG_NOISE
+from edgelib.detectors.hybrid import NOISE_FLOOR
 from edgelib.scoring import Tally, benchmark, score_labellings
 from edgelib.scoring.bsds500 import RESULTS, find_pictures, read_labellings
 from edgelib.storage import write_file
@@ -76,7 +76,7 @@ def ablation_row(folder: Path, pixels: int, **options: Any) -> dict[str, Any]:
         stages = el.detect(el.read_image(photograph), "hybrid", **options).stages
         ridge = stages["ridge"]
         low, high = (ridge[stages[name]].min(initial=np.inf) for name in ("weak", "strong"))
-        kept.append((ridge / low, ridge / high * (stages["significance"] > STRONG_NOISE)))
+        kept.append((ridge / low, ridge / high * (stages["significance"] > NOISE_FLOOR)))
     least, most = 0.6, 1.6
     for _ in range(8):
         scale = (least + most) / 2

@@ -72,12 +72,14 @@ def crests(
     return suppress(plain * own + (1 - plain) * strength, directions(across)) > 0
 
 
-def hysteresis(weak: np.ndarray, strong: np.ndarray, sure: np.ndarray) -> dict[str, np.ndarray]:
-    """Start from the `strong` pixels whose `significance` is `sure` enough, link, and thin.
+def hysteresis(
+    weak: np.ndarray, strong: np.ndarray, sure: np.ndarray, floor: float = STRONG_NOISE
+) -> dict[str, np.ndarray]:
+    """Start from the `strong` pixels whose `significance`, `sure`, passes `floor`. Link, and thin.
 
     Returns the stages "significance", "weak", "strong", "linked" and "edges".
     """
-    strong = strong & (sure > STRONG_NOISE)
+    strong = strong & (sure > floor)
     linked = link(weak, strong)
     stages = {"significance": sure, "weak": weak, "strong": strong}
     return stages | {"linked": linked, "edges": thin(linked)}

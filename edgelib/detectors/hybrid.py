@@ -29,6 +29,7 @@ CHROMA = 2.0  # CIELAB's colour axes count double: hue changes less with shadow 
 DENOISE = 20  # pixels of blur for each unit of noise, which leaves under four grey levels of it
 SHIFTS = 5  # steps of each mean-shift window
 LENIENCE = 0.15  # blur weakens every cue, so denoising lowers the thresholds by up to this share
+NOISE_FLOOR = 4.0  # deviations of the noise; one less than Canny's, since the cues reject noise too
 DRAWING = 0.8  # of a full step; no training photograph reaches it
 
 
@@ -135,7 +136,7 @@ def hybrid(
     if cost is None and _is_drawing(picture, subject):
         bold = slope.magnitude > reference_gradient(slope.magnitude, subject) / 2
         weak, strong = weak | bold & (sure > STRONG_NOISE), strong | bold
-    stages |= hysteresis(weak, strong, sure)
+    stages |= hysteresis(weak, strong, sure, NOISE_FLOOR)
     return EdgeResult("hybrid", stages["edges"], strength, stages)
 
 
