@@ -20,9 +20,9 @@ from edgelib.filters.strokes import crowding, stroke_outlines
 from edgelib.pictures.checks import to_grey
 
 DETAILS = (0.0, 0.5, 1.0)  # at these values of `detail`, and in proportion between them:
-LOW = (0.35, 0.2, 0.3)  # the weak threshold on the chance of an edge,
-HIGH = (0.7, 0.33, 0.6)  # the strong one,
-FINE = (0.0, 0.0, 1.0)  # and the share of the log-odds that is for any edge, not for an outline
+LOW = (0.32, 0.17, 0.3)  # the weak threshold on the chance of an edge,
+HIGH = (0.65, 0.29, 0.6)  # the strong one,
+FINE = (0.0, 0.08, 1.0)  # and the share of the log-odds that is for any edge, not for an outline
 MEND = 3  # pixels: the longest gap that is closed, and the longest spur that is cut
 RIM = 4  # pixels that the ridge along a frame may cover
 
@@ -54,7 +54,8 @@ def learned(picture: np.ndarray, box: Box = WHOLE, *, detail: float = 0.5) -> Ed
     grey = to_grey(picture)
     strokes, broad = crowding(strength, gradient(grey, 0))
     softened = soften(strength, broad)
-    on_line = crests(softened)
+    # A doubtful ridge is broad, and needs a wider view to tell which way it runs.
+    on_line = np.where(softened > 0.5, crests(softened, 1), crests(softened, 2))
     if strokes.any():
         on_line[strokes] = stroke_outlines(grey)[strokes]
     ridge = strength * on_line
@@ -69,10 +70,10 @@ def learned(picture: np.ndarray, box: Box = WHOLE, *, detail: float = 0.5) -> Ed
 
 def _log_odds(picture: np.ndarray, box: Box) -> np.ndarray:
     """Beside a bold frame everything looks faint, so what is within one is looked at alone."""
-    maps = unet.run(picture)
+    maps = unet.two_looks(picture)
     if box != WHOLE:
         clear = clear_of_frame(picture.shape, box, RIM)[box]
-        np.copyto(maps[:, *box], unet.run(picture[box]), where=clear)
+        np.copyto(maps[:, *box], unet.two_looks(picture[box]), where=clear)
     return maps
 
 

@@ -9,9 +9,11 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL.Image import Resampling
 
 from edgelib.filters import _winograd
 from edgelib.filters.bands import input_bands
+from edgelib.filters.cells import resize
 from edgelib.filters.subject import find_subject
 from edgelib.runtime import progress, spans
 from edgelib.storage import bundled
@@ -21,6 +23,7 @@ DEPTHS = (2, 2, 3, 4)  # layers in each level of the way down
 COARSEST = 2 ** len(DEPTHS)  # pixels across one place of the last level
 BORDER = 6  # pixels added all round, so that lines run straight to the picture's sides
 MARGIN = 128  # no pixel farther off than this affects the answer
+SECOND_LOOK = 1 / 3  # its weight in `two_looks`
 TILE = 1536  # pixels across the part of a large picture that is worked on at once
 
 
@@ -48,11 +51,24 @@ def log_odds(image: ArrayLike) -> np.ndarray:
     float32 (2, H, W)
         For an outline that a person would draw, and for any edge at all.
     """
-    return run(find_subject(image).picture)
+    return two_looks(find_subject(image).picture)
+
+
+def two_looks(picture: np.ndarray) -> np.ndarray:
+    """`log_odds` for a stretched picture: a mean of its own, and its mirror image's at half size.
+
+    The second look costs a quarter as much, sees twice as far, and makes other mistakes.
+    """
+    half = [max(round(side / 2), 1) for side in picture.shape[:2]]
+    far = run(resize(picture[:, ::-1], half, Resampling.HAMMING))
+    maps = run(picture)
+    for own, other in zip(maps, far, strict=True):
+        own += SECOND_LOOK * (resize(other[:, ::-1], own.shape) - own)
+    return maps
 
 
 def run(picture: np.ndarray, tile: int = TILE) -> np.ndarray:
-    """`log_odds` for a stretched picture, a tile at a time so as to need little memory."""
+    """One look at a stretched picture, a tile at a time so as to need little memory."""
     height, width = picture.shape[:2]
     borders = [(BORDER, BORDER + -(side + 2 * BORDER) % COARSEST) for side in (height, width)]
     bands = np.pad(input_bands(picture), [(0, 0), *borders], "symmetric")

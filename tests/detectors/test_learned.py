@@ -30,7 +30,7 @@ def cells(side, radius=9, seed=0):
 
 def test_it_is_the_default_and_its_cost_is_minus_the_log_odds():
     image = el.sample_image("coffee", 96)
-    result = el.detect(image)
+    result = el.detect(image, detail=0)
     assert result.method == "learned"
     np.testing.assert_array_equal(result.stages["cost"], -el.filters.unet.log_odds(image)[0])
     np.testing.assert_allclose(result.strength, 1 / (1 + np.exp(result.stages["cost"])), atol=1e-6)
