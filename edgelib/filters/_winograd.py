@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32 as f32
 from numpy import uint64 as u64
 
-from edgelib.runtime import in_threads, inline, kernel, spans
+from edgelib.runtime import THREADS, in_threads, inline, kernel, spans
 
 G = np.array([[6, 0, 0], [-4, -4, -4], [-4, 4, -4], [1, 2, 4], [1, -2, 4], [0, 0, 24]]) / 24
 RUN = 2064  # short, so that the buffers stay in the cache; not 2048, or they would collide there
@@ -39,7 +39,8 @@ def convolve(x: np.ndarray, prepared: np.ndarray, biases: np.ndarray, floor: flo
             )
             _scatter(products.ravel(), first, count, biases, f32(floor), out)
 
-    in_threads(fill, spans(-(-x.shape[0] // 4) * -(-x.shape[1] // 4), 16 * size), "Network")
+    total = -(-x.shape[0] // 4) * -(-x.shape[1] // 4)
+    in_threads(fill, spans(total, min(max(-(-total // THREADS), 2 * size), 64 * size)), "Network")
     return out
 
 
