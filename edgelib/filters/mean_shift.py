@@ -138,6 +138,6 @@ def _climb(
                 points[i, axis] += pulls[i, axis] / total  # Σ w (x − y) / Σ w
                 step += ((points[i, axis] - centre) * per_radius[axis]) ** 2
             moving[still] = i
-            still += step > tolerance**2  # both are squared, and in radii
+            still += bool(step > tolerance**2)  # both are squared, and in radii
         moving = moving[:still]
     return len(moving)

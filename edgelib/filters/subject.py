@@ -92,8 +92,9 @@ def _find(array: np.ndarray, valid: np.ndarray | None) -> Subject:
     where = np.zeros(array.shape[:2], bool)
     height, width = where[box].shape
     where[box] = tiles.repeat(TILE, 0).repeat(TILE, 1)[:height, :width]
-    where &= clear_of_frame(where.shape, box)
-    return Subject(picture, where if valid is None else where & valid, valid, box)
+    where = where if valid is None else where & valid
+    clear = where & clear_of_frame(where.shape, box)
+    return Subject(picture, clear if clear.any() else where, valid, box)
 
 
 def _shows_something(dark: np.ndarray, light: np.ndarray) -> bool:

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from edgelib.markov.neighbours import DIRECTIONS
-from edgelib.runtime import THREADS, inline, inline_sums, kernel, progress, results, spans
+from edgelib.runtime import THREADS, inline, kernel, progress, results, spans
 
 TILE = (256, 512)
 MARGIN = 15
@@ -68,7 +68,7 @@ def _tile(
             _cut_out(v[passes], y - passes, left - first, after[row - passes, left:right])
 
 
-@inline_sums
+@inline
 def _gather(old: np.ndarray, p: np.ndarray, stay: np.ndarray, y: int, out: np.ndarray) -> None:
     """Eq. 9 along row `y`: the walkers who stay, and those who come from each neighbour."""
     above, here, below = old[(y - 1) % 3], old[y % 3], old[(y + 1) % 3]

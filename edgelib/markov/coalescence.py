@@ -123,7 +123,7 @@ def _passes(
             earlier = arrivals[target]
             arrivals[target], pixels[kept] = earlier + walkers[i], target
             kept += np.uint64(earlier == 0)  # only the first arrival keeps its entry
-        occupied = np.int64(kept)
+        occupied = len(pixels[:kept])
         for i in range(occupied):
             pixel = pixels[i]
             crowd = arrivals[pixel]

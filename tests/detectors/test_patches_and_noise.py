@@ -157,6 +157,14 @@ def test_a_map_of_labels_keeps_its_steps_of_one_level():
     assert el.detect(labels, "canny", low=0.1, high=0.1).edges[20].sum() == 3
 
 
+@every_method
+@pytest.mark.parametrize("rows", [10, 23], ids=["only a bar", "only its border"])
+def test_a_mask_may_leave_next_to_nothing_within_the_bars(method, rows):
+    image = np.pad(cat("noisy")[:80, :100], [(20, 20), (0, 0), (0, 0)])
+    mask = np.indices(image.shape[:2])[0] < rows
+    assert not el.detect(image, method, mask=mask).edges[~mask].any()
+
+
 def test_the_subject_is_what_lies_between_the_bars():
     picture, where, *_ = find_subject(np.pad(cat("pale"), [(40, 40), (0, 0), (0, 0)]))
     assert where[47:-47].all() and not where[:47].any() and not where[-47:].any()
