@@ -40,7 +40,8 @@ def convolve(x: np.ndarray, prepared: np.ndarray, biases: np.ndarray, floor: flo
             _scatter(products.ravel(), first, count, biases, f32(floor), out)
 
     total = -(-x.shape[0] // 4) * -(-x.shape[1] // 4)
-    in_threads(fill, spans(total, min(max(-(-total // THREADS), 2 * size), 64 * size)), "Network")
+    runs = min(max(-(-total // (THREADS * size)), 2), 64)  # whole runs round alike on any thread
+    in_threads(fill, spans(total, runs * size), "Network")
     return out
 
 
