@@ -106,7 +106,8 @@ def rings(cells: np.ndarray, edges: np.ndarray) -> str:
 
 
 def recall(regions: np.ndarray, edges: np.ndarray) -> str:
-    return f"{el.score(edges, outlines(regions)).recall:.0%} of its outline"
+    share = el.score(edges, outlines(regions)).recall
+    return f"{f_against(regions, edges)}; {share:.0%} of its outline"
 
 
 def features(places: np.ndarray, width: float, edges: np.ndarray) -> str:
